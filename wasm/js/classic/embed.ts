@@ -1,0 +1,4 @@
+// Registers <fgsm-demo> from a classic script.
+import { importEntry } from "./import-entry.ts";
+
+importEntry("embed").catch(reportError);

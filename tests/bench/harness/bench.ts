@@ -1,0 +1,113 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser, Page } from "playwright-core";
+import { build } from "vite";
+import { root } from "../../../wasm/toolchain/host.ts";
+import { launchBrowser, type Server, serve } from "../../support/browser.ts";
+import type { Report } from "./report.ts";
+
+/** The default export of each file in sections/. The file's name selects it on the command line. */
+export interface Section {
+  title: string;
+  /** Sections run and print in this order. */
+  order: number;
+  /** Throws if an output is wrong. */
+  run(bench: Bench): Promise<Report>;
+}
+
+export interface BenchOptions {
+  /** How long each case is sampled. */
+  budgetMs: number;
+  /** Narrows or replaces the sections' own lists. */
+  workloads?: string[];
+}
+
+const SCRATCH = "build/bench";
+const PEERS = "/tests/bench/node_modules";
+
+/** Libraries reach the page as they are published, not through the harness's bundle. */
+const IMPORTS = {
+  "fgsm-wasm": "/dist/index.js",
+  "fgsm-wasm/worker": "/dist/worker.js",
+  "fgsm-wasm/training": "/dist/training.js",
+  "onnxruntime-web/wasm": `${PEERS}/onnxruntime-web/dist/ort.wasm.min.mjs`,
+  "@litertjs/core": `${PEERS}/@litertjs/core/dist/index.js`,
+  "@litertjs/wasm-utils": `${PEERS}/@litertjs/wasm-utils/dist/index.js`,
+};
+
+async function buildPage(): Promise<void> {
+  const folder = join(root, "tests/bench/page");
+  const entry = readdirSync(folder).flatMap((file) => (file.endsWith(".ts") ? join(folder, file) : []));
+  await build({
+    configFile: false,
+    logLevel: "warn",
+    build: {
+      outDir: join(root, SCRATCH, "page"),
+      lib: { entry, formats: ["es"], fileName: (_, name) => `${name}.js` },
+      rolldownOptions: { external: Object.keys(IMPORTS) },
+    },
+  });
+  const html = `<!doctype html><link rel="icon" href="data:,"><script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>`;
+  writeFileSync(join(root, SCRATCH, "index.html"), html);
+}
+
+/** One Chromium, and the repository served to it with and without cross-origin isolation. */
+export class Bench {
+  readonly #made = new Map<string, unknown>();
+
+  private constructor(
+    readonly options: BenchOptions,
+    readonly browser: Browser,
+    readonly server: Server,
+    readonly isolatedServer: Server,
+  ) {}
+
+  static async start(options: BenchOptions): Promise<Bench> {
+    rmSync(join(root, SCRATCH), { recursive: true, force: true });
+    mkdirSync(join(root, SCRATCH), { recursive: true });
+    await buildPage();
+    return new Bench(options, await launchBrowser(), await serve(root), await serve(root, { isolated: true }));
+  }
+
+  /** Those of `names` that the flags select. */
+  select(names: string[]): string[] {
+    return names.filter((name) => this.options.workloads?.includes(name) ?? true);
+  }
+
+  /** Makes a value once for all sections. */
+  once<Value>(key: string, make: () => Value): Value {
+    if (!this.#made.has(key)) this.#made.set(key, make());
+    return this.#made.get(key) as Value;
+  }
+
+  /** Writes a file once, and gives its path from the repository's root, which is also its URL. */
+  file(name: string, make: () => Uint8Array): string {
+    return this.once(name, () => {
+      writeFileSync(join(root, SCRATCH, name), make());
+      return `/${SCRATCH}/${name}`;
+    });
+  }
+
+  /** The exports of page/<name>.ts. Each call runs in a fresh browser context, with nothing cached or compiled. */
+  page<Module extends object>(name: string, { isolated = false } = {}): Module {
+    const call = async (page: Page, exported: string, args: unknown[]) => {
+      await page.goto(`${(isolated ? this.isolatedServer : this.server).url}${SCRATCH}/index.html`);
+      const module = await page.evaluateHandle<Record<string, (...args: unknown[]) => unknown>>(
+        `import("./page/${name}.js")`,
+      );
+      return module.evaluate((loaded, job) => loaded[job.exported]!(...job.args), { exported, args });
+    };
+    return new Proxy({} as Module, {
+      get:
+        (_, exported: string) =>
+        async (...args: unknown[]) => {
+          const page = await this.browser.newPage();
+          return call(page, exported, args).finally(() => page.close());
+        },
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.browser.close(), this.server.close(), this.isolatedServer.close()]);
+  }
+}

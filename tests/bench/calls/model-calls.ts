@@ -41,7 +41,6 @@ export function modelCalls({ library }: Host, { source, model, image }: Subject)
     calls[`\`attack\`, ${attack.method}${attack.steps ? `, up to ${steps} steps` : ""}`] = async () => {
       const result = await model.attack(image, options);
       check(result.distance.linf <= options.epsilon + 1e-6, `${attack.method} keeps to epsilon`);
-      return result.steps;
     };
   }
   return calls;

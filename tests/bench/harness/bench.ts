@@ -1,10 +1,11 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, JSHandle } from "playwright-core";
 import { build } from "vite";
 import { root } from "../../../wasm/toolchain/host.ts";
 import { launchBrowser, type Server, serve } from "../../support/browser.ts";
 import type { Report } from "./report.ts";
+import { type Contender, timeInTurns } from "./timing.ts";
 
 /** The default export of each file in sections/. The file's name selects it on the command line. */
 export interface Section {
@@ -20,6 +21,15 @@ export interface BenchOptions {
   budgetMs: number;
   /** Narrows or replaces the sections' own lists. */
   workloads?: string[];
+}
+
+/** A call of an export of page/<file>.ts. */
+export interface PageCall {
+  file: string;
+  exported: string;
+  args: unknown[];
+  /** Whether the page is cross-origin isolated. */
+  isolated?: boolean;
 }
 
 const SCRATCH = "build/bench";
@@ -88,23 +98,44 @@ export class Bench {
     });
   }
 
-  /** The exports of page/<name>.ts. Each call runs in a fresh browser context, with nothing cached or compiled. */
-  page<Module extends object>(name: string, { isolated = false } = {}): Module {
-    const call = async (page: Page, exported: string, args: unknown[]) => {
-      await page.goto(`${(isolated ? this.isolatedServer : this.server).url}${SCRATCH}/index.html`);
-      const module = await page.evaluateHandle<Record<string, (...args: unknown[]) => unknown>>(
-        `import("./page/${name}.js")`,
-      );
-      return module.evaluate((loaded, job) => loaded[job.exported]!(...job.args), { exported, args });
-    };
+  /** Runs an export of page/<name>.ts in a fresh browser context, with nothing cached or compiled. */
+  async #start({ file, exported, args, isolated }: PageCall) {
+    const page = await this.browser.newPage();
+    await page.goto(`${(isolated ? this.isolatedServer : this.server).url}${SCRATCH}/index.html`);
+    const module = await page.evaluateHandle<Record<string, (...args: unknown[]) => unknown>>(
+      `import("./page/${file}.js")`,
+    );
+    const result = await module.evaluateHandle((loaded, job) => loaded[job.exported]!(...job.args), { exported, args });
+    return { page, result };
+  }
+
+  /** The exports of page/<file>.ts. Each call has a context of its own. */
+  page<Module extends object>(file: string): Module {
     return new Proxy({} as Module, {
       get:
         (_, exported: string) =>
         async (...args: unknown[]) => {
-          const page = await this.browser.newPage();
-          return call(page, exported, args).finally(() => page.close());
+          const { page, result } = await this.#start({ file, exported, args });
+          return result.evaluate((value) => value).finally(() => page.close());
         },
     });
+  }
+
+  /** Times the contenders that the calls return, each in a context of its own, in turns. */
+  async race<Output>(calls: PageCall[]): Promise<{ output: Output; ms: number }[]> {
+    const started = [];
+    try {
+      for (const call of calls) started.push(await this.#start(call));
+      const contenders = started.map(({ result }) => result as JSHandle<Contender<Output>>);
+      const outputs = await Promise.all(contenders.map((contender) => contender.evaluate(({ output }) => output)));
+      const times = await timeInTurns(
+        contenders.map((contender) => (sliceMs) => contender.evaluate(({ sample }, ms) => sample(ms), sliceMs)),
+        this.options.budgetMs,
+      );
+      return times.map((ms, index) => ({ output: outputs[index] as Output, ms }));
+    } finally {
+      await Promise.all(started.map(({ page }) => page.close()));
+    }
   }
 
   async close(): Promise<void> {

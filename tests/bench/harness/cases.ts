@@ -1,4 +1,4 @@
-// Times one library at one task on one workload, and checks its output against onnxruntime-web's.
+// Times libraries at their tasks on one workload, and checks their outputs against onnxruntime-web's.
 import { fgsmFile } from "../formats/onnx-backward.ts";
 import { forwardFile } from "../formats/onnx-forward.ts";
 import { tfliteFile } from "../formats/tflite.ts";
@@ -20,15 +20,27 @@ export function modelUrl(bench: Bench, { library, task, workload }: Case): strin
   return library === "onnxruntime" && task !== "forward" ? file(".fgsm.onnx", fgsmFile) : file(".onnx", forwardFile);
 }
 
-/** Sections share their measurements. */
-function run(bench: Bench, job: Case) {
-  const { library, task, workload, threads = 1, simd = "relaxed" } = job;
-  const steps = bench.page<typeof Steps>("steps", { isolated: threads > 1 });
-  const key = [library, task, workload, threads, simd].join();
-  return bench.once(key, () => steps.measure(job, modelUrl(bench, job), bench.options.budgetMs));
+export type Entrant = Omit<Case, "workload">;
+
+function race(bench: Bench, workload: string, entrants: Entrant[]) {
+  const calls = entrants.map((entrant) => {
+    const job = { ...entrant, workload };
+    return {
+      file: "steps",
+      exported: "contender",
+      args: [job, modelUrl(bench, job)],
+      isolated: (job.threads ?? 1) > 1,
+    };
+  });
+  return bench.race<Float32Array>(calls);
 }
 
-export function checkLogits(what: string, actual: Float32Array, expected: Float32Array): void {
+function reference(bench: Bench, workload: string, task: "forward" | "step"): Promise<Float32Array> {
+  const job: Case = { library: "onnxruntime", task, workload };
+  return bench.once(`${workload} ${task}`, () => bench.page<typeof Steps>("steps").output(job, modelUrl(bench, job)));
+}
+
+function checkLogits(what: string, actual: Float32Array, expected: Float32Array): void {
   const largest = Math.max(...expected.map(Math.abs));
   const error = Math.max(...expected.map((value, index) => Math.abs(value - actual[index]!))) / largest;
   if (!(error <= LOGIT_TOLERANCE)) throw new Error(`${what}: the logits are off by ${error} of the largest`);
@@ -39,21 +51,25 @@ function checkPixels(what: string, actual: Float32Array, expected: Float32Array)
   if (share < AGREEING_PIXELS) throw new Error(`${what}: only ${share} of the pixels agree`);
 }
 
-/** Median milliseconds. */
-export async function timeCase(bench: Bench, job: Case): Promise<number> {
-  const task = job.task === "forward" ? "forward" : "step";
-  const reference = await run(bench, { library: "onnxruntime", task, workload: job.workload });
-  const { ms, output } = await run(bench, job);
-  (task === "forward" ? checkLogits : checkPixels)(JSON.stringify(job), output, reference.output);
-  return ms;
+/** Each entrant's median milliseconds. */
+export async function timeCases<const Entrants extends Entrant[]>(bench: Bench, workload: string, entrants: Entrants) {
+  const results = await race(bench, workload, entrants);
+  for (const [index, entrant] of entrants.entries()) {
+    const task = entrant.task === "forward" ? "forward" : "step";
+    const check = task === "forward" ? checkLogits : checkPixels;
+    check(`${workload}, ${JSON.stringify(entrant)}`, results[index]!.output, await reference(bench, workload, task));
+  }
+  return results.map(({ ms }) => ms) as { [Index in keyof Entrants]: number };
 }
 
 /** For workloads that no peer differentiates: our gradient is checked against a finite difference instead. */
-export async function timeOurStepAlone(bench: Bench, workload: string): Promise<number> {
-  const job: Case = { library: "ours", task: "step", workload };
-  const { logits, slopeRatio } = await bench.page<typeof Steps>("steps").probe(workload, modelUrl(bench, job)!);
-  checkLogits(workload, logits, (await run(bench, { library: "onnxruntime", task: "forward", workload })).output);
+export async function timeStepAgainstForward(bench: Bench, workload: string) {
+  const ours = { library: "ours", task: "step" } as const;
+  const [step, forward] = await race(bench, workload, [ours, { library: "onnxruntime", task: "forward" }]);
+  const url = modelUrl(bench, { ...ours, workload })!;
+  const { logits, slopeRatio } = await bench.page<typeof Steps>("steps").probe(workload, url);
+  checkLogits(workload, logits, forward!.output);
   if (!(Math.abs(slopeRatio - 1) < 0.05))
     throw new Error(`${workload}: the loss rose ${slopeRatio}× what the gradient says`);
-  return (await run(bench, job)).ms;
+  return { step: step!.ms, forward: forward!.ms };
 }

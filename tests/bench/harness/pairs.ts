@@ -1,17 +1,15 @@
-import type { Case } from "../page/peers/peer.ts";
 import type { Bench } from "./bench.ts";
-import { timeCase } from "./cases.ts";
+import { type Entrant, timeCases } from "./cases.ts";
 import { figure, times } from "./report.ts";
 
-type Contender = Omit<Case, "workload"> & { heading: string };
+type Column = Entrant & { heading: string };
 
 /** How many times as fast as `baseline` the `subject` is, on each selected workload. */
-export async function comparePair(bench: Bench, workloads: string[], subject: Contender, baseline: Contender) {
+export async function comparePair(bench: Bench, workloads: string[], subject: Column, baseline: Column) {
   const speedUps = new Map<string, number>();
   const details = [];
   for (const workload of bench.select(workloads)) {
-    const baselineMs = await timeCase(bench, { ...baseline, workload });
-    const subjectMs = await timeCase(bench, { ...subject, workload });
+    const [baselineMs, subjectMs] = await timeCases(bench, workload, [baseline, subject]);
     speedUps.set(workload, baselineMs / subjectMs);
     details.push({
       Workload: workload,

@@ -1,12 +1,19 @@
+import { timeIterations } from "../calls/iterations.ts";
 import { timeCalls } from "../calls/time-calls.ts";
 import { Seeded } from "../workloads/seeded.ts";
 import { fetchBytes } from "./peers/peer.ts";
 
-export async function inBrowser(entry: "main" | "worker", photos: string[], budgetMs: number) {
+async function hostOn(entry: "main" | "worker") {
   const library = await (entry === "main" ? import("fgsm-wasm") : import("fgsm-wasm/worker"));
   const bundled = async (name: string) => (await import(/* @vite-ignore */ `/dist/models/${name}.js`)).default;
-  return timeCalls({ library, bundled, read: fetchBytes }, photos, budgetMs);
+  return { library, bundled, read: fetchBytes };
 }
+
+export async function inBrowser(entry: "main" | "worker", photos: string[], budgetMs: number) {
+  return timeCalls(await hostOn(entry), photos, budgetMs);
+}
+
+export const iterations = async (budgetMs: number) => timeIterations(await hostOn("main"), budgetMs);
 
 /** A sample photo enlarged to a 4:3 JPEG, with grain so that it compresses no better than a camera's. */
 export async function enlargedPhoto(width: number): Promise<Uint8Array> {

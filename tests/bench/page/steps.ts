@@ -1,5 +1,5 @@
 // One library on one workload.
-import { medianMs, timeOnce } from "../harness/timing.ts";
+import { type Contender, samplerOf, timeOnce } from "../harness/timing.ts";
 import { buildNetwork, imageShape, LABEL } from "../workloads/catalogue.ts";
 import { interleave, transpose } from "../workloads/layout.ts";
 import { Seeded } from "../workloads/seeded.ts";
@@ -21,15 +21,17 @@ async function gather({ library, workload }: Pick<Case, "library" | "workload">,
 }
 
 /** An image in `output` has one plane per channel. */
-export async function measure(job: Case, url: string | undefined, budgetMs: number) {
+export async function contender(job: Case, url: string | undefined): Promise<Contender<Float32Array>> {
   const peer = PEERS[job.library];
   const materials = await gather(job, url);
   const call = await peer.prepare(job, materials);
   const first = (await call()).slice();
   const { size, channels } = materials.shape;
   const output = peer.interleaved && job.task !== "forward" ? transpose(first, size * size, channels) : first;
-  return { output, ms: await medianMs(call, budgetMs) };
+  return { output, sample: samplerOf(call) };
 }
+
+export const output = async (job: Case, url: string | undefined) => (await contender(job, url)).output;
 
 /** Milliseconds from the library's import to its first result. The model is already downloaded. */
 export async function coldStart(job: Case, url: string | undefined): Promise<number> {

@@ -3,7 +3,7 @@ import type * as TensorFlow from "@tensorflow/tfjs";
 import type { Model } from "fgsm-wasm";
 import type { Layer, TrainOptions } from "fgsm-wasm/training";
 import { cutSheet, type LabelledTile } from "../../../models/samples/sheet.ts";
-import { medianMs, timeOnce } from "../harness/timing.ts";
+import { type Contender, samplerOf, timeOnce } from "../harness/timing.ts";
 import { loadTensorFlow } from "./peers/load-tensorflow.ts";
 import { fetchBytes } from "./peers/peer.ts";
 
@@ -57,15 +57,16 @@ export async function stages(recipes: TrainOptions[], epsilon: number) {
   return results;
 }
 
-export async function ourStep(budgetMs: number) {
+/** Its output is the first losses. */
+export async function ourStep(): Promise<Contender<number[]>> {
   const { train, create } = await start();
   const trainer = await create();
   const batch = train.slice(0, BATCH);
   const options = { batchSize: BATCH, learningRate: LEARNING_RATE, schedule: "constant" } as const;
   const losses: number[] = [];
   await trainer.train(batch, { ...options, steps: CHECKED_STEPS, onStep: ({ loss }) => losses.push(loss) });
-  const ms = await medianMs(() => trainer.train(batch, { ...options, steps: STEPS_PER_CALL }), budgetMs);
-  return { ms: ms / STEPS_PER_CALL, losses };
+  const sample = samplerOf(() => trainer.train(batch, { ...options, steps: STEPS_PER_CALL }));
+  return { output: losses, sample: async (sliceMs) => (await sample(sliceMs)) / STEPS_PER_CALL };
 }
 
 type Images = TensorFlow.Tensor4D;
@@ -87,8 +88,8 @@ function convolveWithWrittenGradient(tf: typeof TensorFlow, x: Images, kernel: I
   return first ? withGradient(kernel) : withGradient(kernel, x);
 }
 
-/** The same network from the same weights, on the same batch, with Adam. It gives `null` if a kernel is missing. */
-export async function tensorFlowStep(backEnd: "wasm" | "cpu", written: boolean, budgetMs: number) {
+/** The same network from the same weights, on the same batch, with Adam. It has no losses if a kernel is missing. */
+export async function tensorFlowStep(backEnd: "wasm" | "cpu", written: boolean): Promise<Contender<number[]>> {
   const { train, create } = await start();
   const tf = await loadTensorFlow(backEnd);
   const layers = (await (await create()).weights()).map(({ shape, weights, bias }: Layer) => ({
@@ -125,10 +126,9 @@ export async function tensorFlowStep(backEnd: "wasm" | "cpu", written: boolean, 
   }
   const step = () => tf.tidy(() => optimizer.minimize(loss, true)!.dataSync()[0]!);
   try {
-    const losses = Array.from({ length: CHECKED_STEPS }, step);
-    return { ms: await medianMs(step, budgetMs), losses };
+    return { output: Array.from({ length: CHECKED_STEPS }, step), sample: samplerOf(step) };
   } catch (error) {
-    if (String(error).includes("not registered for backend")) return null;
+    if (String(error).includes("not registered for backend")) return { output: [], sample: async () => Infinity };
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "../../../wasm/toolchain/host.ts";
-import { type Timings, timeCalls } from "../calls/time-calls.ts";
+import { timeCalls } from "../calls/time-calls.ts";
 import type { Section } from "../harness/bench.ts";
 import { figure, times } from "../harness/report.ts";
 import type * as Calls from "../page/calls.ts";
@@ -16,16 +16,9 @@ const GROWTH_LIMIT = 15;
 
 const built = (file: string) => import(pathToFileURL(join(root, "dist", file)).href);
 
-/** An attack's cell also gives its time over that of as many `gradient` calls as it took steps. */
-function cell(timings: Timings, call: string, input: 0 | 1): string {
-  const { ms, steps } = timings[call]![input];
-  if (!steps || steps === 1) return figure(ms);
-  return `${figure(ms)} (${times(ms / (steps * timings["`gradient`"]![input].ms))} ${steps} gradients)`;
-}
-
 export default {
   title: "Every other call (ms). Unless the row says otherwise, small is `mnist` and large is `imagenet`",
-  order: 10,
+  order: 11,
   async run(bench) {
     const page = bench.page<typeof Calls>("calls");
     const photos = [];
@@ -48,17 +41,11 @@ export default {
     const rows: Record<string, Record<string, string>> = {};
     let worst = { growth: 0, where: "" };
     for (const [host, { byModel, tenfold }] of Object.entries(hosts)) {
-      const all = { ...byModel, ...tenfold };
-      for (const Call of Object.keys(all)) {
-        rows[Call] = {
-          Call,
-          ...rows[Call],
-          [`${host}, small`]: cell(all, Call, 0),
-          [`${host}, large`]: cell(all, Call, 1),
-        };
+      for (const [Call, [small, large]] of Object.entries({ ...byModel, ...tenfold })) {
+        rows[Call] = { Call, ...rows[Call], [`${host}, small`]: figure(small), [`${host}, large`]: figure(large) };
       }
       for (const [call, [small, large]] of Object.entries(tenfold)) {
-        if (large.ms / small.ms > worst.growth) worst = { growth: large.ms / small.ms, where: `${call}, ${host}` };
+        if (large / small > worst.growth) worst = { growth: large / small, where: `${call}, ${host}` };
       }
     }
     const verdict = {

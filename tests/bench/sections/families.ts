@@ -1,5 +1,5 @@
 import type { Section } from "../harness/bench.ts";
-import { timeCase, timeOurStepAlone } from "../harness/cases.ts";
+import { timeStepAgainstForward } from "../harness/cases.ts";
 import { everyRatio, figure, times } from "../harness/report.ts";
 import { FIVE, OTHERS } from "../workloads/catalogue.ts";
 
@@ -10,8 +10,7 @@ export default {
     const costs = new Map<string, number>();
     const details = [];
     for (const workload of bench.options.workloads?.filter((name) => !FIVE.includes(name)) ?? OTHERS) {
-      const forward = await timeCase(bench, { library: "onnxruntime", task: "forward", workload });
-      const step = await timeOurStepAlone(bench, workload);
+      const { step, forward } = await timeStepAgainstForward(bench, workload);
       costs.set(workload, step / forward);
       details.push({
         Workload: workload,

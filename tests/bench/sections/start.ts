@@ -9,30 +9,38 @@ import { median } from "../harness/timing.ts";
 import type { Case } from "../page/peers/peer.ts";
 import type * as Steps from "../page/steps.ts";
 
-const RUNS = 5;
+const RUNS = 11;
 
-async function start(bench: Bench, library: Case["library"], task: Case["task"]) {
-  const job = { library, task, workload: "mnist" };
-  const earlier = bench.server.requests.length;
-  const runs = [];
-  while (runs.length < RUNS) runs.push(await bench.page<typeof Steps>("steps").coldStart(job, modelUrl(bench, job)));
-  const requested = new Set(bench.server.requests.slice(earlier));
+const JOBS: Case[] = [
+  { library: "ours", task: "attack", workload: "mnist" },
+  { library: "tensorflow", task: "step", workload: "mnist" },
+  { library: "onnxruntime", task: "step", workload: "mnist" },
+];
+
+function gzippedKilobytes(requested: Set<string>): number {
   const code = [...requested].filter((path) => /^\/dist\/|\/node_modules\//.test(path));
-  const bytes = code.reduce((sum, path) => sum + gzipSync(readFileSync(join(root, path)), { level: 9 }).length, 0);
-  return { ms: median(runs), kB: bytes / 1000 };
+  return code.reduce((sum, path) => sum + gzipSync(readFileSync(join(root, path)), { level: 9 }).length, 0) / 1000;
+}
+
+async function startInTurns(bench: Bench) {
+  const records = JOBS.map((job) => ({ job, runs: [] as number[], requested: new Set<string>() }));
+  for (let run = 0; run < RUNS; run++) {
+    for (const { job, runs, requested } of records) {
+      const earlier = bench.server.requests.length;
+      runs.push(await bench.page<typeof Steps>("steps").coldStart(job, modelUrl(bench, job)));
+      for (const path of bench.server.requests.slice(earlier)) requested.add(path);
+    }
+  }
+  return records.map(({ runs, requested }) => ({ ms: median(runs), kB: gzippedKilobytes(requested) }));
 }
 
 export default {
   title: "From the import to the first FGSM result, on the MNIST CNN",
   order: 7,
   async run(bench) {
-    const ours = await start(bench, "ours", "attack");
-    const tensorflow = await start(bench, "tensorflow", "step");
-    const all = {
-      Ours: ours,
-      "TensorFlow.js": tensorflow,
-      "onnxruntime-web": await start(bench, "onnxruntime", "step"),
-    };
+    const starts = await startInTurns(bench);
+    const [ours, tensorflow] = [starts[0]!, starts[1]!];
+    const all = { Ours: ours, "TensorFlow.js": tensorflow, "onnxruntime-web": starts[2]! };
     const share = ours.ms / tensorflow.ms;
     return {
       verdicts: [

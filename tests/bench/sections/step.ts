@@ -1,5 +1,5 @@
 import type { Section } from "../harness/bench.ts";
-import { timeCase } from "../harness/cases.ts";
+import { timeCases } from "../harness/cases.ts";
 import { peakGflops } from "../harness/peak.ts";
 import { everyRatio, figure, geometricMean, times } from "../harness/report.ts";
 import { buildNetwork, FIVE } from "../workloads/catalogue.ts";
@@ -13,10 +13,12 @@ export default {
     const speedUps = new Map<string, number>();
     const details = [];
     for (const workload of bench.select(FIVE)) {
-      const onnxruntime = await timeCase(bench, { library: "onnxruntime", task: "step", workload });
-      const ours = await timeCase(bench, { library: "ours", task: "step", workload });
-      const attack = await timeCase(bench, { library: "ours", task: "attack", workload });
-      const tensorflow = await timeCase(bench, { library: "tensorflow", task: "step", workload });
+      const [onnxruntime, ours, attack, tensorflow] = await timeCases(bench, workload, [
+        { library: "onnxruntime", task: "step" },
+        { library: "ours", task: "step" },
+        { library: "ours", task: "attack" },
+        { library: "tensorflow", task: "step" },
+      ]);
       // Two operations to a multiply-add, forward and backward.
       const gflops = (4 * multiplyAdds(buildNetwork(workload))) / ours / 1e6;
       speedUps.set(workload, onnxruntime / ours);

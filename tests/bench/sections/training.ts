@@ -18,19 +18,25 @@ const PEERS = [
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 async function stepTimes(bench: Bench): Promise<Report> {
-  const page = bench.page<typeof Training>("training");
-  const ours = await page.ourStep(bench.options.budgetMs);
+  const results = await bench.race<number[]>([
+    { file: "training", exported: "ourStep", args: [] },
+    ...PEERS.map(({ backEnd, written }) => ({
+      file: "training",
+      exported: "tensorFlowStep",
+      args: [backEnd, written],
+    })),
+  ]);
+  const ours = results.shift()!;
   const details = [{ Case: "One step of 32 digits, ours", Time: `${figure(ours.ms)} ms` }];
-  let fastest = Number.POSITIVE_INFINITY;
-  for (const { name, backEnd, written } of PEERS) {
-    const peer = await page.tensorFlowStep(backEnd, written, bench.options.budgetMs);
-    if (peer?.losses.some((loss, step) => !(Math.abs(loss - ours.losses[step]!) < 1e-3))) {
-      throw new Error(`TensorFlow.js (${name}) has the losses ${peer.losses}, and we have ${ours.losses}`);
+  for (const [index, { output: losses, ms }] of results.entries()) {
+    const { name } = PEERS[index]!;
+    if (losses.some((loss, step) => !(Math.abs(loss - ours.output[step]!) < 1e-3))) {
+      throw new Error(`TensorFlow.js (${name}) has the losses ${losses}, and we have ${ours.output}`);
     }
-    details.push({ Case: `The same, TensorFlow.js ${name}`, Time: peer ? `${figure(peer.ms)} ms` : "missing kernel" });
-    fastest = Math.min(fastest, peer?.ms ?? fastest);
+    const Time = losses.length > 0 ? `${figure(ms)} ms` : "missing kernel";
+    details.push({ Case: `The same, TensorFlow.js ${name}`, Time });
   }
-  const ratio = fastest / ours.ms;
+  const ratio = Math.min(...results.map(({ ms }) => ms)) / ours.ms;
   const met = Number.isFinite(ratio) && ratio >= 3;
   const what = "Training step against TensorFlow.js's fastest";
   return { verdicts: [{ what, target: "≥ 3×", measured: times(ratio), met }], details };
@@ -71,7 +77,7 @@ async function learning(bench: Bench): Promise<Report> {
 
 export default {
   title: "Training the default CNN",
-  order: 11,
+  order: 12,
   async run(bench) {
     const reports = [await stepTimes(bench)];
     if (bench.select(["mnist"]).length > 0) reports.push(await learning(bench));

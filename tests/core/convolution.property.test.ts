@@ -1,7 +1,7 @@
 // The core has a kernel for each kind of convolution, in each direction. Every kind gets odd sizes and paddings.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { relativeError } from "./support/numbers.ts";
+import { product, relativeError } from "./support/numbers.ts";
 import { gradientError, linearGradientError, onnxruntimeValuesOf, type Piece, valuesOf } from "./support/probe.ts";
 
 const between = (min: number, max: number) => fc.noBias(fc.integer({ min, max }));
@@ -112,6 +112,50 @@ test.each(Object.entries(KINDS).filter(([kind]) => !kind.includes("large") && !k
     await fc.assert(property, { seed: 2, numRuns: 2, endOnFailure: true });
   },
 );
+
+const BEHIND_ZEROS: Record<string, Partial<typeof ANY>> = {
+  "1×1": { ...KINDS["1×1"], inputs: between(20, 300), outputs: between(9, 300) },
+  dense: { ...KINDS["1×1 on one pixel"], outputs: between(9, 600) },
+  "strided 3×3": { ...WIDE, strides: square(2) },
+  "first-layer": { ...KINDS["first-layer"], outputs: between(24, 70) },
+};
+
+test.each(Object.entries(BEHIND_ZEROS))("%s convolutions are right where many values are zero", async (_, kind) => {
+  const kept = fc.constantFrom(0.02, 0.2, 0.5);
+  const property = fc.asyncProperty(fc.record({ ...ANY, ...kind }), kept, async (geometry, share) => {
+    const plain = convolution(geometry);
+    const count = (await onnxruntimeValuesOf(plain)).length;
+    // Fixed masks on both sides put zeros before the layer and before its gradient, and keep the piece linear.
+    const build: Piece["build"] = (onnx, x) => {
+      const masked = (values: string, dims: number[]) => {
+        const mask = onnx.random.floats(product(dims), 0, 1).map((draw) => Number(draw < share));
+        return onnx.node("Mul", [values, onnx.constant(mask, dims)]);
+      };
+      return masked(onnx.reshape(plain.build(onnx, masked(x, plain.dims)), 1, -1), [1, count]);
+    };
+    const piece = { ...plain, build };
+    expect(relativeError(await valuesOf(piece), await onnxruntimeValuesOf(piece), 1e-3)).toBeLessThan(2e-5);
+    expect(await linearGradientError(piece, count)).toBeLessThan(1e-4);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 12 * Number(process.env.FGSM_PROPERTY_SCALE ?? 1) });
+});
+
+test("skipping zeros changes no bit of a clamped product", async () => {
+  const [inputs, outputs, pixels] = [300, 43, 9];
+  // The other pixels decide whether zeros are skipped. The first one is the same either way.
+  const firstPixel = async (others: number) => {
+    const build: Piece["build"] = (onnx, x) => {
+      const mask = Float32Array.from({ length: inputs * pixels }, (_, at) => (at % pixels ? others : at % 2));
+      const sparse = onnx.node("Mul", [x, onnx.constant(mask, [1, inputs, 1, pixels])]);
+      return onnx.node("Relu", [onnx.node("Conv", [sparse, onnx.weights([outputs, inputs, 1, 1])])]);
+    };
+    const values = await valuesOf({ dims: [1, inputs, 1, pixels], build });
+    return values.filter((_, at) => at % pixels === 0);
+  };
+  const dense = await firstPixel(1);
+  expect(Math.max(...dense)).toBeGreaterThan(1);
+  expect(await firstPixel(0)).toEqual(dense);
+});
 
 test.each(["SAME_UPPER", "SAME_LOWER", "VALID"])("auto_pad %s pads as onnxruntime does", async (padding) => {
   const property = fc.asyncProperty(pair(4, 9), pair(1, 4), pair(1, 3), async (extents, kernel, strides) => {

@@ -4,6 +4,7 @@
 
 #include "kernels/microkernels.h"
 #include "kernels/simd.h"
+#include "kernels/sparse_product.h"
 
 namespace fgsm {
 
@@ -37,11 +38,11 @@ void PackedMatrix::set(size_t first_row, size_t rows, size_t first_column, size_
 }
 
 void PackedMatrix::multiply(size_t rows, Rows<const float> left, Rows<float> product, Bounds bounds) const {
+  if (isWorthSkippingZeros(rows, left, *this)) return multiplySparse(rows, left, *this, product, bounds);
   // Floats of this matrix that stay in cache while every row passes over them.
   constexpr size_t kBlockSize = size_t{16} * 1024;
   const size_t block = roundUp(kBlockSize / (depth_ + 1) + 1, kTileColumns);
   const xnn_f32_minmax_params clamp{.scalar = {bounds.low, bounds.high}};
-  // A last row left over takes the tile kernel too, so that it is rounded like the others.
   const auto kernel = rows == 1 ? xnnpack::kMultiplyRow : xnnpack::kMultiplyTile;
   for (size_t column = 0; column < columns_; column += block) {
     for (size_t row = 0; row < rows; row += kTileRows) {

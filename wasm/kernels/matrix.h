@@ -26,6 +26,10 @@ class PackedMatrix {
 
   PackedMatrix(float* data, size_t depth, size_t columns) : data_(data), depth_(depth), columns_(columns) {}
 
+  size_t depth() const { return depth_; }
+  size_t columns() const { return columns_; }
+  size_t panelSize() const { return (depth_ + 1) * kTileColumns; }
+  float* biasAt(size_t column) const { return data_ + column / kTileColumns * panelSize() + column % kTileColumns; }
   float* at(size_t row, size_t column) const { return biasAt(column) + (row + 1) * kTileColumns; }
 
   /// Null stands for zeros.
@@ -34,16 +38,12 @@ class PackedMatrix {
   void set(size_t first_row, size_t rows, size_t first_column, size_t columns, const float* source,
            ptrdiff_t row_stride, ptrdiff_t column_stride) const;
   /// The columns in [begin, end); `begin` is a multiple of eight.
-  PackedMatrix columns(size_t begin, size_t end) const { return {biasAt(begin), depth_, end - begin}; }
+  PackedMatrix slice(size_t begin, size_t end) const { return {biasAt(begin), depth_, end - begin}; }
 
   /// product = clamp(left · this + bias), for `rows` rows.
   void multiply(size_t rows, Rows<const float> left, Rows<float> product, Bounds bounds = {}) const;
 
  private:
-  float* biasAt(size_t column) const {
-    return data_ + column / kTileColumns * (depth_ + 1) * kTileColumns + column % kTileColumns;
-  }
-
   float* data_;
   size_t depth_;
   size_t columns_;

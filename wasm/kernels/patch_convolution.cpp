@@ -45,7 +45,7 @@ class PatchConvolution final : public Convolution {
       const size_t pixels = shape_.output.pixels();
       parts_.run([&](size_t begin, size_t end, float* scratch) {
         weights_[0]
-            .columns(begin, end)
+            .slice(begin, end)
             .multiply(pixels, patches_.gather(inputs[0], 0, 0, pixels, scratch), {output + begin, channels}, bounds_);
       });
       epilogue.finishAll(pixels * channels);

@@ -37,7 +37,7 @@ else()
 endif()
 set(xnnpack_sources
     f32-gemm/gen/f32-gemm-4x8-minmax-${gemm_flavour}-loadsplat.c
-    f32-gemm/gen/f32-gemm-1x8-minmax-wasmsimd-x86-loadsplat.c
+    f32-gemm/gen/f32-gemm-1x8-minmax-${gemm_flavour}-loadsplat.c
     f32-vtanh/gen/f32-vtanh-wasmsimd-rational-9-8-div.c
     f32-vsigmoid/gen/f32-vsigmoid-${sigmoid_flavour}-rr2-p5-div-u8.c)
 list(TRANSFORM xnnpack_sources PREPEND ${xnnpack_SOURCE_DIR}/src/)

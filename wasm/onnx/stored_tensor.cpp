@@ -97,6 +97,12 @@ void widenHalves(std::string_view raw, float* elements, size_t count) {
   }
 }
 
+int64_t lowBits(uint64_t bits, const Encoding& encoding) {
+  const int spare = 64 - encoding.bits;
+  bits <<= spare;
+  return encoding.is_signed ? static_cast<int64_t>(bits) >> spare : static_cast<int64_t>(bits >> spare);
+}
+
 float decodeElement(std::string_view raw, size_t index, const Encoding& encoding, IntegerCodes& codes) {
   if (encoding.type == kDouble) return static_cast<float>(load<double>(raw, index));
   if (encoding.type == kBfloat16) return std::bit_cast<float>(uint32_t{load<uint16_t>(raw, index)} << 16);
@@ -108,9 +114,7 @@ float decodeElement(std::string_view raw, size_t index, const Encoding& encoding
   } else {
     std::memcpy(&bits, raw.data() + index * (encoding.bits / 8), encoding.bits / 8);
   }
-  const int spare = 64 - encoding.bits;
-  bits <<= spare;
-  return codes.encode(encoding.is_signed ? static_cast<int64_t>(bits) >> spare : static_cast<int64_t>(bits >> spare));
+  return codes.encode(lowBits(bits, encoding));
 }
 
 }  // namespace
@@ -173,6 +177,8 @@ Kind kindOf(int64_t element_type) {
   if (isReal(element_type)) return Kind::Real;
   return encodingOf(element_type).type == kBool ? Kind::Boolean : Kind::Integer;
 }
+
+int64_t wrapped(int64_t integer, int64_t element_type) { return lowBits(integer, encodingOf(element_type)); }
 
 bool allFinite(std::span<const float> elements) {
   // x · 0 is 0 for a finite x, and NaN for any other.

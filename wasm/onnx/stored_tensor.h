@@ -22,6 +22,9 @@ Tensor readTensor(std::string_view message, const std::vector<ExternalFile>& fil
 /// Fails for a type that `readTensor` cannot read.
 Kind kindOf(int64_t element_type);
 
+/// What is left of `integer` in an integer type: its low bits, in two's complement if the type is signed.
+int64_t wrapped(int64_t integer, int64_t element_type);
+
 bool allFinite(std::span<const float> elements);
 
 }  // namespace fgsm::onnx

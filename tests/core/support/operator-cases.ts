@@ -186,6 +186,11 @@ const FOLDED = [
     const range = onnx.node("Range", [onnx.scalar(-1.25), onnx.scalar(2), onnx.scalar(0.75)]);
     return [onnx.node("Add", [onnx.node("Floor", [range]), onnx.node("Ceil", [range])])];
   }),
+  ...Object.entries({ INT8, UINT8 }).map(([name, to]) =>
+    node(`Mul by integers that Cast wraps to ${name}`, {}, (onnx) => [
+      floats(onnx, onnx.node("Cast", [onnx.integers(-129, -1, 127, 200, 258)], { to })),
+    ]),
+  ),
   node("Mul by Constant, ConstantOfShape and CastLike", {}, (onnx, x) => {
     const value = { t: { dataType: INT64, dims: [1], int64Data: [3] } };
     const filled = onnx.node("ConstantOfShape", [onnx.node("Constant", [], { value_ints: [3, 5] })], { value });

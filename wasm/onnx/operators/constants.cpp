@@ -118,7 +118,13 @@ Tensor lowerRange(Call& call) {
 }
 
 Tensor lowerCast(Call& call) {
-  return cast(call, call.input(0), call.has(1) ? call.input(1).kind() : kindOf(call.integer("to", 0)));
+  if (call.has(1)) return cast(call, call.input(0), call.input(1).kind());
+  const int type = call.integer("to", 0);
+  Tensor result = cast(call, call.input(0), kindOf(type));
+  if (result.kind() != Kind::Integer) return result;
+  Integers integers = call.context.codes.integers(result);
+  for (int64_t& integer : integers) integer = wrapped(integer, type);
+  return call.context.codes.tensor(integers, result.dims());
 }
 
 Tensor lowerRounding(Call& call) {

@@ -134,6 +134,10 @@ export class Accuracy extends LitElement {
     });
     if (folder.unknown.length > 0)
       this.note("unknown", `Left out, as no class has that name: ${listed(folder.unknown)}.`);
+    if (folder.ambiguous.length > 0) {
+      const remedy = "Name such a subfolder by its class's index.";
+      this.note("ambiguous", `Left out, as several classes have that name: ${listed(folder.ambiguous)}. ${remedy}`);
+    }
   }
 
   /** Waits before each example while nobody is looking. */

@@ -6,6 +6,8 @@ export interface Folder {
   files: { file: File; label: number }[];
   /** Subfolders that name no class of the model. */
   unknown: string[];
+  /** Subfolders whose name several classes share. */
+  ambiguous: string[];
 }
 
 /** "Tabby_cat" and "tabby cat" are one name. */
@@ -18,16 +20,28 @@ const plain = (name: string) =>
 
 /** Sorts a chosen folder's pictures by class. Each lies in a subfolder named by its label or, failing that, its index. */
 export function readFolder(files: File[], labels: readonly string[]): Folder {
-  const classes = new Map([...labels.keys()].map((index) => [String(index), index]));
-  for (const [index, label] of [...labels.entries()].reverse()) classes.set(plain(label), index);
-
-  const folder: Folder = { name: files[0]?.webkitRelativePath.split("/")[0] ?? "", files: [], unknown: [] };
-  for (const file of files) {
-    if (file.name.startsWith(".") || !file.type.startsWith("image/")) continue;
+  const names = labels.map(plain);
+  const indices = names.map((_, index) => String(index));
+  const pictures = files.filter((file) => !file.name.startsWith(".") && file.type.startsWith("image/"));
+  const subfolders = new Map<string, File[]>();
+  for (const file of pictures) {
     const parent = file.webkitRelativePath.split("/").at(-2) ?? "";
-    const label = classes.get(plain(parent));
-    if (label !== undefined) folder.files.push({ file, label });
-    else if (!folder.unknown.includes(parent)) folder.unknown.push(parent);
+    if (!subfolders.get(parent)?.push(file)) subfolders.set(parent, [file]);
+  }
+
+  const folder: Folder = {
+    name: files[0]?.webkitRelativePath.split("/")[0] ?? "",
+    files: [],
+    unknown: [],
+    ambiguous: [],
+  };
+  for (const [parent, inside] of subfolders) {
+    const name = plain(parent);
+    const keys = names.includes(name) ? names : indices;
+    const label = keys.indexOf(name);
+    if (label < 0) folder.unknown.push(parent);
+    else if (label !== keys.lastIndexOf(name)) folder.ambiguous.push(parent);
+    else for (const file of inside) folder.files.push({ file, label });
   }
   return folder;
 }

@@ -28,15 +28,13 @@ export class Camera {
   private ending = new AbortController();
   /** Aborts when the camera is closed or, with the reason to show, unplugged. */
   readonly ended = this.ending.signal;
+  /** The ids of all the device's cameras. */
+  private devices: string[] = [];
   private arrived = 0;
   private ahead?: Frame;
   private wake?: () => void;
 
-  private constructor(
-    private track: MediaStreamTrack,
-    /** The ids of all the device's cameras. */
-    private devices: string[],
-  ) {
+  private constructor(private track: MediaStreamTrack) {
     this.video.srcObject = new MediaStream([track]);
     track.addEventListener("ended", () => this.end(new Error(UNPLUGGED)));
     this.watchFrames();
@@ -48,11 +46,9 @@ export class Camera {
     try {
       const choice = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "environment" };
       const stream = await navigator.mediaDevices.getUserMedia({ video: { width: 640, height: 480, ...choice } });
-      const devices = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
-      camera = new Camera(
-        stream.getVideoTracks()[0] as MediaStreamTrack,
-        devices.map((device) => device.deviceId),
-      );
+      camera = new Camera(stream.getVideoTracks()[0] as MediaStreamTrack);
+      const devices = await navigator.mediaDevices.enumerateDevices();
+      camera.devices = devices.filter(({ kind }) => kind === "videoinput").map((device) => device.deviceId);
       await camera.video.play();
       return camera;
     } catch (cause) {

@@ -213,14 +213,12 @@ export class Demo extends LitElement implements FgsmDemoElement {
     const options = this.request?.options;
     const shown = this.runner.shown();
     const target = result?.target === undefined ? undefined : model?.labels[result.target];
-    const isPlain = !options || (options.method === "fgsm" && options.norm !== "l2");
-    const formula = isPlain ? `${options?.target === undefined ? "" : "−"}ε·sign(∇J)` : "η";
     const classes = html`<div class="classes" part="classes">
       <fgsm-top-classes role="group" aria-label="Before the attack" .prediction=${shown?.before}></fgsm-top-classes>
       <fgsm-top-classes role="group" aria-label="After the attack" .prediction=${shown?.after} .clean=${shown?.before.index}></fgsm-top-classes>
     </div>`;
     return html`<div class="demo">
-      <fgsm-attack-row part="pictures" .result=${shown} formula=${formula}></fgsm-attack-row>
+      <fgsm-attack-row part="pictures" .result=${shown} .attack=${options}></fgsm-attack-row>
       <fgsm-verdict part="verdict" .result=${result} .target=${target} .pending=${this.pending()} .live=${!!camera}></fgsm-verdict>
       ${this.slider()} ${shown ? classes : nothing} ${problem(this.failure)} ${this.buttons()}
     </div>`;

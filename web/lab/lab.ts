@@ -15,15 +15,9 @@ import { FileDrop } from "./file-drop.ts";
 import type { OwnModel } from "./model-choice.ts";
 import { isOnnx } from "./own-model.ts";
 import { panelList, panelListStyles } from "./panel-list.ts";
-import { epsilonOf, normOf, type Settings } from "./settings.ts";
+import { epsilonOf, normOf } from "./settings.ts";
 import { type SourceBar, sourceBar, sourceBarStyles } from "./source-bar.ts";
 import "./steps-bar.ts";
-
-/** The perturbation in symbols. With a target, J is the target's loss, which the attack lowers. */
-function formulaOf(settings: Settings): string {
-  if (settings.method !== "fgsm") return "η";
-  return (settings.target === undefined ? "" : "−") + (normOf(settings) === "linf" ? "ε·sign(∇J)" : "ε·∇J/‖∇J‖");
-}
 
 /** The lab. It fires `result` after each finished attack, and is `aria-busy` while the verdict is out of date. */
 @element("fgsm-lab")
@@ -83,7 +77,7 @@ export class Lab extends LitElement {
       ${pictures.picture?.kind === "drawing" ? html`<fgsm-draw-pad .onDraw=${this.drawn}></fgsm-draw-pad>` : nothing}
       ${this.problems()}
       <div class="outcome">
-        <fgsm-attack-row .result=${shown} formula=${formulaOf(settings)}>
+        <fgsm-attack-row .result=${shown} .attack=${{ ...settings, norm: normOf(settings) }}>
           ${shown || this.ariaBusy === "false" ? nothing : html`<progress slot="perturbation" aria-label="Loading"></progress>`}
         </fgsm-attack-row>
         <fgsm-verdict .result=${result} .target=${target} .live=${live} pending=${this.pending()}></fgsm-verdict>

@@ -1,4 +1,4 @@
-import type { AttackResult, Prediction } from "fgsm-wasm";
+import type { AttackOptions, AttackResult, Prediction } from "fgsm-wasm";
 import { css, html, LitElement, nothing } from "lit";
 import { property } from "lit/decorators.js";
 import { perturbationMap } from "./colour-scales.ts";
@@ -33,8 +33,7 @@ export class AttackRow extends LitElement {
   ];
 
   @property({ attribute: false }) result?: Shown;
-  /** The perturbation in symbols. */
-  @property() formula = "ε·sign(∇J)";
+  @property({ attribute: false }) attack?: Formula;
 
   override render() {
     const { original, image, before, after, distance } = this.result ?? {};
@@ -49,7 +48,7 @@ export class AttackRow extends LitElement {
     return html`<div class="sum">
       ${picture("Original", "x", original, answer(before, "clean"))}
       <div class="sign" aria-hidden="true"><span>+</span></div>
-      ${picture("Perturbation", this.formula, change?.image, scale)}
+      ${picture("Perturbation", formulaOf(this.attack), change?.image, scale)}
       <div class="sign" aria-hidden="true"><span>=</span></div>
       ${picture("Adversarial", "x′", image, answer(after, kind))}
     </div>`;
@@ -58,6 +57,14 @@ export class AttackRow extends LitElement {
 
 /** A result, or a step on the way to one. */
 export type Shown = Pick<AttackResult, "original" | "image" | "before" | "after" | "distance">;
+
+type Formula = Pick<AttackOptions, "method" | "norm" | "target">;
+
+/** The perturbation in symbols. With a target, J is the target's loss, which the attack lowers. */
+function formulaOf({ method = "fgsm", norm, target }: Formula = {}): string {
+  if (method !== "fgsm") return "η";
+  return (target === undefined ? "" : "−") + (norm === "l2" ? "ε·∇J/‖∇J‖" : "ε·sign(∇J)");
+}
 
 const answer = (prediction: Prediction | undefined, kind: string) =>
   prediction

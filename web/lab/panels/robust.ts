@@ -66,7 +66,7 @@ export class Robust extends LitElement {
     const target = result?.target === undefined ? undefined : this.outcome?.model.labels[result.target];
     return html`<section aria-label=${title}>
       <h3>${title}</h3>
-      <fgsm-attack-row .result=${result} formula="η"></fgsm-attack-row>
+      <fgsm-attack-row .result=${result} .attack=${this.outcome?.options}></fgsm-attack-row>
       <fgsm-verdict .result=${result} .target=${target} pending="Waiting for the attack…" live></fgsm-verdict>
     </section>`;
   }

@@ -77,6 +77,8 @@ struct Term {
   ptrdiff_t weight;
 };
 
+constexpr size_t kPixelBlock = 4;
+
 class DepthwiseConvolution final : public Convolution {
  public:
   DepthwiseConvolution(const ConvShape& shape, Bounds bounds, bool transposed)
@@ -140,27 +142,43 @@ class DepthwiseConvolution final : public Convolution {
     return {terms, term};
   }
 
-  void sumStretch(std::span<const Term> terms, const float* source, float* target, int pixels) const {
+  void sumStretch(std::span<const Term> terms, const float* source, float* target, size_t pixels) const {
+    if (pixels < kPixelBlock) return sumPixels<1>(terms, source, target, pixels);
+    sumPixels<kPixelBlock>(terms, source, target, pixels / kPixelBlock * kPixelBlock);
+    const size_t done = pixels / kPixelBlock * kPixelBlock * target_.channels;
+    sumPixels<1>(terms, source + done * columns_.source_step, target + done * columns_.target_step,
+                 pixels % kPixelBlock);
+  }
+
+  /// Neighbouring pixels share each load of a weight.
+  template <size_t Pixels>
+  void sumPixels(std::span<const Term> terms, const float* source, float* target, size_t pixels) const {
     const size_t channels = target_.channels;
     const size_t source_step = columns_.source_step * channels;
     const size_t target_step = columns_.target_step * channels;
     const float* packed = weights_.data();
     const Floats low = simd::splat(bounds_.low);
     const Floats high = simd::splat(bounds_.high);
-    for (; pixels > 0; --pixels, source += source_step, target += target_step) {
-      simd::forChannelBlocks<8>(channels, [&]<size_t Vectors>(size_t channel, simd::Block<Vectors> sums) {
+    for (; pixels > 0; pixels -= Pixels, source += Pixels * source_step, target += Pixels * target_step) {
+      simd::forChannelBlocks<8 / Pixels>(channels, [&]<size_t Vectors>(size_t channel, simd::Block<Vectors> block) {
         const float* weights = packed + channel;
         const float* values = source + channel;
-        sums.load(weights);
+        block.load(weights);
+        std::array<simd::Block<Vectors>, Pixels> sums;
+        for (auto& sum : sums) sum = block;
         for (const Term& term : terms) {
           const float* value = values + term.source;
-          const float* weight = weights + term.weight;
-          for (size_t i = 0; i < Vectors; ++i) {
-            sums[i] = simd::multiplyAdd(simd::load(value + i * kLanes), simd::load(weight + i * kLanes), sums[i]);
+          block.load(weights + term.weight);
+          for (size_t pixel = 0; pixel < Pixels; ++pixel, value += source_step) {
+            for (size_t i = 0; i < Vectors; ++i) {
+              sums[pixel][i] = simd::multiplyAdd(simd::load(value + i * kLanes), block[i], sums[pixel][i]);
+            }
           }
         }
-        for (Floats& sum : sums) sum = simd::clamp(sum, low, high);
-        sums.store(target + channel, channels - channel);
+        for (size_t pixel = 0; pixel < Pixels; ++pixel) {
+          for (Floats& sum : sums[pixel]) sum = simd::clamp(sum, low, high);
+          sums[pixel].store(target + pixel * target_step + channel, channels - channel);
+        }
       });
     }
   }

@@ -6,6 +6,8 @@ namespace fgsm {
 
 namespace {
 
+bool isLargeConstant(const Value& value) { return value.data().size_bytes() >= size_t{1} << 20; }
+
 std::vector<Step> prepareSteps(const Values& order, const Values& results) {
   std::vector<size_t> uses = countUses(order);
   for (const Value& result : results) ++uses[positionIn(order, result)];
@@ -22,7 +24,18 @@ std::vector<Step> prepareSteps(const Values& order, const Values& results) {
     }
   }
 
+  // Large weights are packed first, while they still fit where the model's file lay. Touching new memory is the
+  // largest cost of loading.
   std::vector<Step> steps(order.size());
+  for (const bool large : {true, false}) {
+    for (size_t i = 0; i < order.size(); ++i) {
+      const Op* op = order[i].op();
+      if (op == nullptr || absorbed[i] != 0 || std::ranges::any_of(order[i].inputs(), isLargeConstant) != large)
+        continue;
+      steps[i].kernel = op->prepare(order[i], surroundings[i]);
+    }
+  }
+
   for (size_t i = 0; i < order.size(); ++i) {
     Step& step = steps[i];
     step.source = i;
@@ -30,7 +43,6 @@ std::vector<Step> prepareSteps(const Values& order, const Values& results) {
     if (op == nullptr) continue;
     for (const Value& input : order[i].inputs()) step.inputs.push_back(steps[positionIn(order, input)].source);
     step.bytes = order[i].size() * op->bytesPerElement();
-    if (absorbed[i] == 0) step.kernel = op->prepare(order[i], surroundings[i]);
     if (!step.kernel) step.source = step.inputs[0];
   }
   return steps;

@@ -16,7 +16,7 @@ using emscripten::val;
 EMSCRIPTEN_DECLARE_VAL_TYPE(Gradient);
 
 std::unique_ptr<Model> openModel(const val& file) {
-  const auto [pixels, logits] = importModelFile(file);
+  const auto [pixels, logits] = importModelFile(file, /*for_training=*/false);
   const Shape& shape = pixels.shape();
   const ImageSize input{.width = shape[2], .height = shape[1], .channels = shape[3]};
   return std::make_unique<Model>(std::make_unique<Network>(pixels, logits), input, resizeRuleOf(file));

@@ -29,11 +29,12 @@ Summary summarise(const ByteArray& bytes) {
 
 }  // namespace
 
-onnx::Classifier importModelFile(const val& file) {
+onnx::Classifier importModelFile(const val& file, bool for_training) {
   onnx::ImportOptions options{.width = file["inputSize"]["width"].as<int>(),
                               .height = file["inputSize"]["height"].as<int>(),
                               .mean = numbersFrom(file["normalize"]["mean"]),
-                              .deviation = numbersFrom(file["normalize"]["std"])};
+                              .deviation = numbersFrom(file["normalize"]["std"]),
+                              .for_training = for_training};
   const val external_data = file["externalData"];
   const int count = external_data["length"].as<int>();
   std::vector<Bytes> weights;

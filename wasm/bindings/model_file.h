@@ -9,7 +9,7 @@
 namespace fgsm {
 
 /// The file's bytes have left wasm memory again when this returns.
-onnx::Classifier importModelFile(const emscripten::val& file);
+onnx::Classifier importModelFile(const emscripten::val& file, bool for_training);
 ResizeRule resizeRuleOf(const emscripten::val& file);
 
 }  // namespace fgsm

@@ -30,7 +30,7 @@ struct Trainer : Model {
 uint64_t seedOf(const val& options) { return static_cast<int64_t>(options["seed"].as<double>()); }
 
 std::unique_ptr<Trainer> openTrainer(const val& file) {
-  const auto [pixels, logits] = importModelFile(file);
+  const auto [pixels, logits] = importModelFile(file, /*for_training=*/true);
   return std::make_unique<Trainer>(Trainable(pixels, logits), resizeRuleOf(file));
 }
 

@@ -17,6 +17,7 @@ struct Context {
   IntegerCodes codes;
   /// The batch size that the file fixes, which its constant shapes may repeat. The graph is built for one image.
   int declared_batch = 1;
+  bool for_training = false;
   /// A sequence of tensors passes through the graph as its index here.
   std::vector<std::vector<Tensor>> sequences;
 };

@@ -60,7 +60,8 @@ Classifier importClassifier(std::string_view bytes, const ImportOptions& options
   Context context{.graph = graph,
                   .files = options.external_files,
                   .budget = Budget(file_bytes),
-                  .declared_batch = image.declared_batch};
+                  .declared_batch = image.declared_batch,
+                  .for_training = options.for_training};
   const Value logits = simplify(logitsOf(lower(context, input.slot, image.tensor, output)));
   checkConstants(logits);
   return {image.pixels, logits};

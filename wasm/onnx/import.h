@@ -36,6 +36,8 @@ struct ImportOptions {
   std::vector<float> mean = {0};
   std::vector<float> deviation = {1};
   std::vector<ExternalFile> external_files;
+  /// Lays every dense neuron's weights out like the image that it reads, as training shows them.
+  bool for_training = false;
 };
 
 /// A simplified graph. It refers to none of the bytes that it was read from.

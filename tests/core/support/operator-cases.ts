@@ -92,8 +92,11 @@ const LAYERS = [
   node("AveragePool counting the padding", { ...window, pads: [1, 1, 1, 1], count_include_pad: 1 }),
   node("GlobalAveragePool"),
   node("GlobalMaxPool"),
-  use("Gemm after Flatten", (onnx, x) =>
-    onnx.node("Gemm", [onnx.node("Flatten", [x]), onnx.weights([3, 60]), onnx.weights([3])], { transB: 1 }),
+  ...[3, 70].map((neurons) =>
+    use(`Gemm of ${neurons} neurons after Flatten`, (onnx, x) => {
+      const operands = [onnx.node("Flatten", [x]), onnx.weights([neurons, 60]), onnx.weights([neurons])];
+      return onnx.node("Gemm", operands, { transB: 1 });
+    }),
   ),
   node(
     "Gemm with every attribute",

@@ -18,12 +18,17 @@ Tensor swapLastAxes(const Tensor& x) {
 }
 
 /// x [..., K] by constant weights [O, K].
-Tensor applyWeights(Tensor x, Tensor weights, const Value& bias) {
+Tensor applyWeights(const Call& call, Tensor x, Tensor weights, const Value& bias) {
   Shape dims = x.dims();
   const int length = dims.back();
   if (x.size() == static_cast<size_t>(length)) {
-    // After a Flatten the image is still NHWC. Reordering the weights once spares reordering it in every pass.
+    // After a Flatten the image is still NHWC, so either it or the weights must be reordered. With many neurons, the
+    // first costs little in each pass, and the second is the largest copy made at load.
+    constexpr int kManyNeurons = 64;
     dims.back() = weights.dims()[0];
+    if (dims.back() >= kManyNeurons && !call.context.for_training) {
+      return {dense(x.reshaped({1, length}).as({0, 1}), weights.as({0, 1}), bias), dims};
+    }
     return {dense(reshape(x.stored(), {1, length}), x.inStoredOrder(weights).as({0, 1}), bias), dims};
   }
   const int last = x.rank() - 1;
@@ -46,8 +51,8 @@ Tensor multiply(const Call& call, const Tensor& a, const Tensor& b, const Value&
          ". If you gave inputSize, check that it is the model's");
   }
   call.context.budget.multiply(static_cast<double>(a.size()) * b.dims().back(), a.isConstant() && b.isConstant());
-  if (b.isConstant() && b.rank() == 2) return applyWeights(a, swapLastAxes(b), bias);
-  if (a.isConstant() && a.rank() == 2) return swapLastAxes(applyWeights(swapLastAxes(b), a, {}));
+  if (b.isConstant() && b.rank() == 2) return applyWeights(call, a, swapLastAxes(b), bias);
+  if (a.isConstant() && a.rank() == 2) return swapLastAxes(applyWeights(call, swapLastAxes(b), a, {}));
   // Attention and bilinear pooling: small enough in a CNN to spell out.
   Tensor rows = withUnitAxis(a, 0);
   Tensor columns = withUnitAxis(b, 2);

@@ -26,10 +26,11 @@ const FORMS: Record<string, Labels> = {
   "stray blanks": `\n  ${NAMES.join(" \t\n\n")}\u00a0`,
   "UTF-16": Buffer.from(`\ufeff${LINES}`, "utf16le"),
   "big-endian UTF-16": Buffer.from(`\ufeff${LINES}`, "utf16le").swap16(),
-  "Windows-1252": Buffer.from(LINES, "latin1"),
   "a spreadsheet's quotes": '"café, noir"\n<b>dog</b>\n7',
   "Teachable Machine's numbers": numbered((index) => `${index} `),
   "a sorted table with empty cells": '"2","7",\n,,\n"1","<b>dog</b>",\n"0","café, noir",\n',
+  "a table under a title and a header": `sep=;\nClasses\nindex;label\n${numbered((index) => `${index};`)}`,
+  "indices saved as floats": numbered((index) => `${index}.0,`),
   "numbers from one": numbered((index) => `${index + 1}. `),
 };
 
@@ -58,6 +59,9 @@ test.each([
   [["cat", null, "owl"], /name for class 1, got null/],
   ['["cat", "dog",', /not valid JSON/],
   [Buffer.from("cat\ndog\nowl", "utf16le"), /not text/],
+  [Buffer.from("cat\ncafé\nowl", "latin1"), /"caf\ufffd" is not UTF-8\. Save/],
+  // "кот" in Windows-1251.
+  [Buffer.from("\xea\xee\xf2\ndog\nowl", "latin1"), /is not UTF-8/],
 ])("bad labels, case %#, are refused with the cause", (labels, message) =>
   expectFailure(loadFixture("linear", { labels: labels as Labels }), "invalid-labels", message),
 );

@@ -1,3 +1,4 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { describe, FgsmError, messageOf } from "../errors.ts";
 import { isFile, readFile } from "../files/read.ts";
 import type { Labels } from "../types.ts";
@@ -6,17 +7,6 @@ const MAX_BYTES = 64 * 2 ** 20;
 
 const FORMS = "a list of names, a map between indices and names, or a config with id2label";
 const invalid = (problem: string) => new FgsmError("invalid-labels", `labels: ${problem}`);
-
-/** Editors save UTF-8, UTF-16 behind a byte-order mark or, on Windows, the Western code page. */
-function decodeText(bytes: Uint8Array): string {
-  const mark = String(bytes.subarray(0, 2));
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[mark] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
 
 function nameOf(value: unknown, index: number): string {
   // Keras's imagenet_class_index.json holds [WordNet id, name].
@@ -52,7 +42,7 @@ export function labelsFromJson(json: unknown): string[] {
 }
 
 /** By the first number. A space alone does not mark a count from 1, since "1 euro" may be a name. */
-const NUMBERED = [/^"?(\d+)"?(?:\s*[:,;=]\s*|[.)]?\s+)(.+)/, /^"?(\d+)"?(?:\s*[:,;=\t]\s*|[.)]\s+)(.+)/];
+const NUMBERED = [/^"?(\d+)(?:\.0+)?"?(?:\s*[:,;=]\s*|[.)]?\s+)(.+)/, /^"?(\d+)"?(?:\s*[:,;=\t]\s*|[.)]\s+)(.+)/];
 
 /** The names in lines such as "0 cat" or "1,cat", provided that the numbers leave no gap. */
 function numberedNames(lines: string[]): string[] | undefined {
@@ -67,6 +57,12 @@ function numberedNames(lines: string[]): string[] | undefined {
   return undefined;
 }
 
+/** A table of indices and names, below its title and its header. */
+function namesBelowHeader(lines: string[]): string[] | undefined {
+  const start = lines.findIndex((line) => /^"?0"?[,;\t]/.test(line));
+  return start > 0 ? numberedNames(lines.slice(start)) : undefined;
+}
+
 /** A spreadsheet quotes a cell that holds a comma. */
 const unquote = (cell: string) => (/^"([^"]|"")*"$/.test(cell) ? cell.slice(1, -1).replaceAll('""', '"') : cell);
 
@@ -79,6 +75,9 @@ const cellsOf = (text: string, separator: RegExp) =>
 function labelsFromText(content: string): string[] {
   const text = content.trim();
   if (text.includes("\0")) throw invalid("the file is not text. Save it as UTF-8 text or JSON.");
+  // A file does not say which legacy code page it is in, and a guess would garble the names.
+  const garbled = text.split(/[\r\n]/).find((line) => line.includes("\ufffd"));
+  if (garbled) throw invalid(`${describe(garbled)} is not UTF-8. Save the file as UTF-8 (in Excel, "CSV UTF-8").`);
   if (/^(\{|\[\s*["'\d[{\]])/.test(text)) {
     try {
       return labelsFromJson(JSON.parse(text));
@@ -88,7 +87,8 @@ function labelsFromText(content: string): string[] {
     }
   }
   const lines = cellsOf(text, /[\r\n]/);
-  return (lines.length > 1 ? (numberedNames(lines) ?? lines) : cellsOf(text, /[,;\t]/)).map(unquote);
+  const names = lines.length > 1 ? (numberedNames(lines) ?? namesBelowHeader(lines) ?? lines) : cellsOf(text, /[,;\t]/);
+  return names.map(unquote);
 }
 
 const isLocation = (text: string) =>
@@ -97,5 +97,5 @@ const isLocation = (text: string) =>
 export async function readLabels(labels: Labels, signal?: AbortSignal): Promise<string[]> {
   if (typeof labels === "string" && !isLocation(labels)) return labelsFromText(labels);
   if (!isFile(labels)) return labelsFromJson(labels);
-  return labelsFromText(decodeText(await readFile(labels, { name: "labels", limit: MAX_BYTES, signal })));
+  return labelsFromText(legacyHookDecode(await readFile(labels, { name: "labels", limit: MAX_BYTES, signal })));
 }

@@ -15,6 +15,8 @@ const [tests = ".", corpus] = process.argv.slice(2);
 
 const Type = TensorProto.DataType;
 const REALS = [Type.FLOAT, Type.FLOAT16, Type.DOUBLE, Type.BFLOAT16];
+// Newer than onnx-proto's list.
+const [UINT4, INT4] = [21, 22];
 const dimsOf = (tensor: Tensor) => tensor.dims.map(Number);
 
 function half(bits: number): number {
@@ -24,7 +26,12 @@ function half(bits: number): number {
   return bits >> 15 ? -magnitude : magnitude;
 }
 
-function elementsOf({ dataType, rawData }: Tensor): number[] {
+function elementsOf(tensor: Tensor): number[] {
+  const { dataType, rawData } = tensor;
+  if (dataType === UINT4 || dataType === INT4) {
+    const nibbles = [...rawData, ...tensor.int32Data].flatMap((byte) => [byte & 15, byte >> 4]);
+    return nibbles.slice(0, product(dimsOf(tensor))).map((bits) => (dataType === INT4 && bits > 7 ? bits - 16 : bits));
+  }
   const { buffer } = Uint8Array.from(rawData);
   if (dataType === Type.FLOAT16) return Array.from(new Uint16Array(buffer), half);
   if (dataType === Type.BFLOAT16) {

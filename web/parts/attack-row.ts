@@ -42,7 +42,7 @@ export class AttackRow extends LitElement {
       distance?.linf === 0
         ? "no change"
         : change
-          ? html`<span>magnified</span> <span>×${rounded(change.magnification)}</span>`
+          ? html`<span>${change.magnification < 1 ? "scaled" : "magnified"}</span> <span>×${rounded(change.magnification)}</span>`
           : nothing;
     const kind = after?.index === before?.index ? "clean" : "adversarial";
     return html`<div class="sum">
